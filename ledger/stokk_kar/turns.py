@@ -6,8 +6,8 @@ from typing import Any
 from events.stokk_kar import actions as act
 from events.stokk_kar.profiles import FACINGS
 from events.stokk_kar.terms import CODRIVER, DRIVER
-from ledger.tabletop.controls.trials import Trials
 from ledger.tabletop.game import TableGame
+from ledger.tabletop.trials import Trials
 from projections.stokk_kar.scene import next_step, still_to_act
 from projections.stokk_kar.state.model import State
 

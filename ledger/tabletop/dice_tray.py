@@ -10,9 +10,10 @@ from ledger.core.history import History
 from ledger.tabletop.controls.listing import Controls
 from ledger.tabletop.game import TableGame
 from ledger.tabletop.grammar import clean
-from ledger.tabletop.handfuls import DiceTrials, DieSort, Handful, Tray
+from ledger.tabletop.handfuls import DieSort, Handful, HandfulFinder, Tray
 from ledger.tabletop.rules import SecondChance
 from ledger.tabletop.session import Session, only_asks
+from ledger.tabletop.trials import Trials
 from ledger.tabletop.usage import Verb
 from projections.core.report import Report
 from projections.core.wording import Wording
@@ -31,7 +32,8 @@ def dice_for(
         with session.wording_refusals(line):
             action = session.grammar.read(line, session.state)
             if not isinstance(action, Afterthought):
-                tray = DiceTrials(game, history, action).tray(rolled)
+                trials = Trials(game, session.state, history.open_version())
+                tray = HandfulFinder(trials, action).tray(rolled)
     handfuls = _handfuls_as_data(tray.handfuls, session.say)
     unused = len(rolled) - len(tray.used_faces)
     data = {
@@ -54,9 +56,10 @@ def dice_at_hand(session: Session[T], game: TableGame[T], history: History[T]) -
     dice: dict[str, dict[str, Any]] = {}
     lines = []
     controls = Controls(game, history, session)
+    trials = Trials(game, session.state, history.open_version())
     for chance in session.version.rulebook.second_chances(session.state):
         line = _line_of(chance, controls, session.grammar.game_verbs)
-        if line is None or not DiceTrials(game, history, chance.action).is_allowed():
+        if line is None or not trials.allows(chance.action):
             continue
         label = say("dice.die", purpose=chance.purpose, who=chance.who)
         die = dice.setdefault(chance.die, {"face": chance.face, "label": label, "rerolls": []})

@@ -3,8 +3,6 @@
 The rules roll one die after another, and follow each hit to its end. Players roll all dice of one
 purpose together. So the action is tried out with made-up dice in place of the missing ones, and the
 dice that every trial has rolled for the next purpose make the next handful.
-
-The trials never use the campaign's seed, so they give nothing away.
 """
 
 from collections import Counter
@@ -15,12 +13,9 @@ from typing import Generic, NamedTuple
 from events.base import Event
 from events.errors import IllegalActionError
 from events.tabletop import Action
-from ledger.core.history import History
-from ledger.core.play import dice_for
 from ledger.core.round_in_play import RoundInPlay
-from ledger.core.seeding import first_events
-from ledger.tabletop.game import TableGame
 from ledger.tabletop.rules import NO_AIM, Referee, Roll
+from ledger.tabletop.trials import Trials
 from projections.tabletop.state import T
 
 # With too few trials, a handful would often have a die that turns out not to be needed.
@@ -89,14 +84,11 @@ class _TrialReferee(Referee[T]):
         return None
 
 
-class DiceTrials(Generic[T]):
-    """Tries one action out in the open round, without storing anything."""
+class HandfulFinder(Generic[T]):
+    """Finds the handfuls of one action."""
 
-    def __init__(self, game: TableGame[T], history: History[T], action: Action) -> None:
-        self._fold = game.fold
-        self._version = game.version(history.open_version())
-        self._history = history
-        self._state = history.open_state()
+    def __init__(self, trials: Trials[T], action: Action) -> None:
+        self._trials = trials
         self._action = action
 
     def tray(self, rolled: Sequence[int]) -> Tray:
@@ -122,14 +114,6 @@ class DiceTrials(Generic[T]):
             raise IllegalActionError("", "surplus_faces", faces=faces_left)
         return Tray(handfuls, first_trial.used_faces)
 
-    def is_allowed(self) -> bool:
-        """Tells whether the rules allow the action, up to its first die."""
-        try:
-            self._trial(0, [])
-        except IllegalActionError:
-            return False
-        return True
-
     def _next_dice(
         self, first_trial: _TrialReferee[T], handfuls: list[Handful]
     ) -> Counter[DieSort]:
@@ -144,14 +128,10 @@ class DiceTrials(Generic[T]):
 
     def _trial(self, number: int, handfuls: list[Handful]) -> _TrialReferee[T]:
         """Judges the action, with the dice of a made-up seed where the handfuls have none."""
-        opening = first_events(self._history, self._state.open_round, bytes([number]))
-        inputs = [*opening, self._action]
-        state = self._fold.copy(self._state)
-        replacements = self._version.replacements
-        in_play = RoundInPlay(self._fold, state, inputs, dice_for(inputs), replacements)
+        in_play = self._trials.begin(self._action, seed=number)
         referee = _TrialReferee(in_play, self._action, handfuls)
         try:
-            self._version.rulebook.judge(referee, self._action)
+            self._trials.version.rulebook.judge(referee, self._action)
         except IllegalActionError:
             # A refusal that follows a made-up die may be that die's doing.
             if not referee.missing:

@@ -6,7 +6,7 @@ from typing import Any, get_args
 from events.wide_turns import outcomes as did
 from events.wide_turns.terms import HEADINGS, Heading, Mark, Side, Square
 from ledger.wide_turns.rules.turning import full_throw, may_rest_at
-from ledger.wide_turns.trial import Trials
+from ledger.wide_turns.trial import LineTrials
 from projections.core.sentences import in_words
 from projections.wide_turns.state import Piece, Turn
 from projections.wide_turns.table_picture import Placement
@@ -23,15 +23,15 @@ _MANOEUVRES: dict[str, tuple[str, dict[str, bool]]] = {
 }
 
 
-def can_be_moved(trials: Trials, piece: Piece) -> bool:
+def can_be_moved(trials: LineTrials, piece: Piece) -> bool:
     return not trials.of("put", piece=piece.name, x=0, y=0).refusal
 
 
-def can_be_previewed(trials: Trials, piece: Piece) -> bool:
+def can_be_previewed(trials: LineTrials, piece: Piece) -> bool:
     return previewed_area(trials, piece, "left") is not None
 
 
-def mark_offers(trials: Trials, piece: Piece) -> list[Offer]:
+def mark_offers(trials: LineTrials, piece: Piece) -> list[Offer]:
     """Returns each mark that a piece can have, with the line that puts it on or takes it off."""
     marks = []
     for mark in get_args(Mark):
@@ -41,14 +41,14 @@ def mark_offers(trials: Trials, piece: Piece) -> list[Offer]:
     return marks
 
 
-def previewed_area(trials: Trials, vehicle: Piece, side: Side) -> did.AreaFound | None:
+def previewed_area(trials: LineTrials, vehicle: Piece, side: Side) -> did.AreaFound | None:
     """Returns the area that a turn would sweep, or None if this piece cannot turn now."""
     if vehicle.profile.kind != "vehicle":
         return None
     return trials.of("area", vehicle=vehicle.name, side=side).first(did.AreaFound)
 
 
-def preview_offer(trials: Trials, plan: did.AreaFound) -> Offer:
+def preview_offer(trials: LineTrials, plan: did.AreaFound) -> Offer:
     """Returns what a turn would be like, with the lines that make it or record the preview."""
     look = trials.of("area", vehicle=plan.vehicle, side=plan.side)
     turn = trials.of("turn", vehicle=plan.vehicle, side=plan.side)
@@ -73,7 +73,7 @@ def preview_offer(trials: Trials, plan: did.AreaFound) -> Offer:
     }
 
 
-def move_offer(trials: Trials, placement: Placement) -> Offer:
+def move_offer(trials: LineTrials, placement: Placement) -> Offer:
     """Returns the line that puts a piece there, and the headings that make a difference to it."""
     piece, x, y, heading = placement
     new_heading = None if heading == piece.heading else heading
@@ -90,7 +90,7 @@ def move_offer(trials: Trials, placement: Placement) -> Offer:
     }
 
 
-def target_offer(trials: Trials, target: Piece) -> Offer:
+def target_offer(trials: LineTrials, target: Piece) -> Offer:
     """Returns the manoeuvres that are possible against a piece in the way."""
     lines = {}
     hindrance = None
@@ -116,7 +116,7 @@ def resting_place(turn: Turn, vehicle: Piece, near: Square, heading: Heading) ->
     return min(allowed, key=lambda place: math.dist((place.x, place.y), near))
 
 
-def rest_offer(trials: Trials, turn: Turn, placement: Placement) -> Offer:
+def rest_offer(trials: LineTrials, turn: Turn, placement: Placement) -> Offer:
     """Returns the line that lets the vehicle rest there, and who would be thrown.
 
     The `distances` are those at which a rider can hit an obstacle. The last is the whole throw.

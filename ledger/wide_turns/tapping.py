@@ -19,7 +19,7 @@ from ledger.wide_turns.selection import (
     read_selection,
     square_in,
 )
-from ledger.wide_turns.trial import Trials
+from ledger.wide_turns.trial import LineTrials
 from projections.core.report import Report
 from projections.wide_turns.scene import piece_row, title_of
 from projections.wide_turns.state import Piece, State
@@ -35,7 +35,7 @@ def tapped_grid(history: History[Any], given: Mapping[str, object], lang: str | 
     state = cast(State, history.open_state())
     last_events = history.play(history.last).events if state.action.isdigit() else ()
     selection = brought_up_to_date(read_selection(given, say), state, last_events)
-    trials = Trials(GAME.version(history.open_version()), state, say)
+    trials = LineTrials(state, history.open_version(), say)
     data = _TappedGrid(trials, selection, last_events).data()
     return Report(data["picture"]["description"] + "\n", data)
 
@@ -43,7 +43,9 @@ def tapped_grid(history: History[Any], given: Mapping[str, object], lang: str | 
 class _TappedGrid:
     """Works out what a selection means: a preview, a move, a resting place or an empty square."""
 
-    def __init__(self, trials: Trials, selection: Selection, last_events: Sequence[Event]) -> None:
+    def __init__(
+        self, trials: LineTrials, selection: Selection, last_events: Sequence[Event]
+    ) -> None:
         self._trials = trials
         self._state = trials.state
         self._selection = selection

@@ -2,23 +2,17 @@
 
 from typing import NamedTuple, TypeVar
 
-from msgspec.structs import replace
-
 from events.base import Event
 from events.errors import IllegalActionError
-from ledger.core.dice import Dice
-from ledger.core.round_in_play import RoundInPlay
 from ledger.tabletop.controls.inputs import inputs_of
 from ledger.tabletop.controls.lines import LineWriter
-from ledger.tabletop.game import TableVersion
 from ledger.tabletop.outlook import Outlook
-from ledger.tabletop.rules import Referee
+from ledger.tabletop.trials import Trials
+from ledger.wide_turns.game import GAME
 from projections.core.wording import Wording
-from projections.wide_turns.state import FOLD, State
+from projections.wide_turns.state import State
 
 E = TypeVar("E", bound=Event)
-# A trial must not betray the campaign's dice.
-_MADE_UP_SEED = bytes(32)
 
 
 class Trial(NamedTuple):
@@ -36,12 +30,12 @@ class Trial(NamedTuple):
         return next((event for event in self.events if isinstance(event, sort)), None)
 
 
-class Trials(NamedTuple):
-    """Tries actions in one state, which stays as it is."""
+class LineTrials(Trials[State]):
+    """Tries actions that are given as a verb and its values, and writes the line for each."""
 
-    version: TableVersion[State]
-    state: State
-    say: Wording
+    def __init__(self, state: State, rules_version: int, say: Wording) -> None:
+        super().__init__(GAME, state, rules_version)
+        self.say = say
 
     def of(self, word: str, **values: object) -> Trial:
         """Tries the action that has this verb, and these values in its fields."""
@@ -49,14 +43,7 @@ class Trials(NamedTuple):
         verb = grammar.verbs[word]
         inputs = inputs_of(verb, grammar.names(self.state), Outlook())
         line = LineWriter(verb, inputs, grammar, self.state, self.say).line_for(values)
-        # Without its text, the action asks for no dice from the table.
-        action = replace(grammar.read(line, self.state), text="")
-        dice = Dice(_MADE_UP_SEED)
-        state = FOLD.copy(self.state)
-        in_play = RoundInPlay(FOLD, state, [action], dice, self.version.replacements)
-        judge = self.version.rulebook.judges[verb.action]
         try:
-            judge(Referee(in_play, 0, action), action)
+            return Trial(line, self.events_of(grammar.read(line, self.state)), None)
         except IllegalActionError as refusal:
             return Trial(line, [], refusal)
-        return Trial(line, in_play.events, None)

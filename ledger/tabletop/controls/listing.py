@@ -9,10 +9,11 @@ from ledger.core.history import History
 from ledger.tabletop.controls.inputs import Input, defaults_of, inputs_of, label_of_verb
 from ledger.tabletop.controls.lines import LineWriter
 from ledger.tabletop.controls.looking_back import last_story, what_undo_takes_back
-from ledger.tabletop.controls.trials import Possibilities, Trials, Values
+from ledger.tabletop.controls.possibilities import Possibilities, PossibilityFinder, Values
 from ledger.tabletop.game import TableGame
 from ledger.tabletop.help import possible_verbs
 from ledger.tabletop.session import Session
+from ledger.tabletop.trials import Trials
 from ledger.tabletop.usage import Verb
 from projections.tabletop.state import T
 
@@ -42,7 +43,7 @@ class Controls(Generic[T]):
     def data(self) -> dict[str, Any]:
         """Returns whose turn it is, a control for each possible verb, and what has just been."""
         outlook = self._outlook
-        trials = Trials(self._game, self._state, self._history.open_version())
+        finder = PossibilityFinder(Trials(self._game, self._state, self._history.open_version()))
         controls = []
         for verb in sorted(possible_verbs(self._session.version, self._state), key=self._place_of):
             inputs = inputs_of(verb, self._names, outlook)
@@ -50,7 +51,7 @@ class Controls(Generic[T]):
                 continue
             if not self._can_try(verb):
                 controls.append(self._control(verb, inputs, Possibilities({})))
-            elif possibilities := trials.possibilities(verb, inputs):
+            elif possibilities := finder.possibilities(verb, inputs):
                 controls.append(self._control(verb, inputs, possibilities))
         missing_orders = self._session.missing_orders()
         prompt = self._say("view.secret.missing", names=missing_orders) if missing_orders else ""

@@ -1,20 +1,14 @@
-"""Finds out what is possible by trying actions on the rules. Nothing is stored."""
+"""Finds out which choices of a verb are possible, by trying them on the rules."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any, Generic, NamedTuple
 
-from events.common import RoundOpened
-from events.errors import IllegalActionError
-from events.tabletop import Action
-from ledger.core.play import decide, dice_for
 from ledger.tabletop.controls.inputs import Input
-from ledger.tabletop.game import TableGame
+from ledger.tabletop.trials import Trials
 from ledger.tabletop.usage import Verb
 from projections.tabletop.state import T
 
-# A trial never sees the campaign's seed, so the buttons cannot betray the coming dice.
-_SEED_OF_A_TRIAL = "00"
 # Whatever has not been tried by then counts as possible. The rules can still refuse it.
 _MOST_TRIALS_OF_A_VERB = 400
 
@@ -30,12 +24,9 @@ class Possibilities(NamedTuple):
     completions: Sequence[Values] = ()
 
 
-class Trials(Generic[T]):
-    def __init__(self, game: TableGame[T], state: T, rules_version: int) -> None:
-        self._game = game
-        self._grammar = game.version(rules_version).grammar
-        self._packed_state = game.fold.pack(state)
-        self._opening = RoundOpened(state.open_round, rules_version, _SEED_OF_A_TRIAL)
+class PossibilityFinder(Generic[T]):
+    def __init__(self, trials: Trials[T]) -> None:
+        self._trials = trials
         self._trials_left = 0
 
     def possibilities(self, verb: Verb, inputs: Sequence[Input]) -> Possibilities | None:
@@ -73,17 +64,7 @@ class Trials(Generic[T]):
         if not self._trials_left:
             return True
         self._trials_left -= 1
-        return self.allows(verb.action(**values))
-
-    def allows(self, action: Action) -> bool:
-        """Tells whether the rules would take this action."""
-        state = self._game.fold.unpack(self._packed_state)
-        inputs = [self._opening, self._grammar.completed(action, state)]
-        try:
-            decide(self._game, state, inputs, dice_for(inputs))
-        except IllegalActionError:
-            return False
-        return True
+        return self._trials.allows(verb.action(**values))
 
 
 def _is_listed(asked: Input) -> bool:
