@@ -138,11 +138,11 @@ class _TermReader(FieldReader):
         self._vocabulary = vocabulary
 
     def _keyword_in(self, words: list[str]) -> Value | None:
-        if english := super()._keyword_in(words):
-            return english
+        english = super()._keyword_in(words)
         found = _keyword_term(words, self._keywords, self._vocabulary)
-        if not found:
-            return None
+        # A longer term may begin with the English keyword, as "Explosive Munition" does.
+        if not found or (english and found.words_used == 1):
+            return english
         [keyword] = found.english
         slots = self._keywords[keyword].slots
         # "Sol" in "Costa del Sol" is part of a name, and so is that of a team called "Runden".

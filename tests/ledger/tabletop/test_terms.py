@@ -73,6 +73,7 @@ SAME_LINES = {
         "SCHIESSEN Rot Blau Heck 10 Zoll mit explosiver Munition = 6": (
             "shoot Rot Blau rear 10 explosive = 6"
         ),
+        "schießen Rot Blau Heck 8 Explosive Munition": "shoot Rot Blau rear 8 explosive",
         "rammen Rot Blau Seite 3,5": "charge Rot Blau side 3.5",
         "bewegen Rot 4 auf Blitzeis": "move Rot 4 into ice",
         "move Rot 4 into difficult ground": "move Rot 4 into difficult",
