@@ -134,6 +134,8 @@ class Reading(OpenedLog):
             history.game.name_fields,
             event_listing.types_named(type, history.game.codec.types),
         )
+        if later_rules := history.version_of(history.refs[0]).later_house_rules:
+            listing = event_listing.without_house_rules(listing, later_rules)
 
         # The events are read only while the caller iterates, which is after `@reads` has ended.
         def guarded() -> Iterator[dict[str, Any]]:

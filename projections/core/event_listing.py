@@ -1,6 +1,6 @@
 """Lists the log's events: all, those of one type, or those that concern one participant."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 from events.base import Event, tag_of
@@ -76,6 +76,19 @@ def listing(
             if team and name_key(team) not in concerned[index]:
                 continue
             yield _as_dict(event, play.first_seq + index, play, say)
+
+
+def without_house_rules(
+    entries: Iterable[dict[str, Any]], names: Collection[str]
+) -> Iterator[dict[str, Any]]:
+    """Yields a listing whose opening lacks these house rules, as an older log's opening does.
+
+    When such a log is read, they get their defaults.
+    """
+    for entry in entries:
+        if entry["type"] == "rules.set":
+            entry["rules"] = {name: it for name, it in entry["rules"].items() if name not in names}
+        yield entry
 
 
 def _as_dict(event: Event, seq: int, play: Play, say: Wording) -> dict[str, Any]:

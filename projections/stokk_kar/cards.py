@@ -40,10 +40,10 @@ def _card(state: State, team: Team, place: int | None, say: Wording) -> Card:
     for seat in SEATS:
         person = team.models[seat]
         gauges[seat] = (person.health, profile_of(person.role).wounds)
-    figures = {"moved": _inches(team.car.moved), "points": row["points"]}
+    figures = {"moved": _inches(team.car.moved, say), "points": row["points"]}
     # A phase begins before its cars are told how far they may go.
     if state.playing and team.car.allowance and row["left"] is not None:
-        figures["left"] = _inches(row["left"])
+        figures["left"] = _inches(row["left"], say)
     return Card(
         look=_look_of(team, place),
         place=place,
@@ -54,8 +54,8 @@ def _card(state: State, team: Team, place: int | None, say: Wording) -> Card:
     )
 
 
-def _inches(distance: float) -> int | str:
-    return int(distance) if distance == int(distance) else f"{distance:g}"
+def _inches(distance: float, say: Wording) -> int | str:
+    return int(distance) if distance == int(distance) else say.measure(distance)
 
 
 def _look_of(team: Team, place: int | None) -> Look:

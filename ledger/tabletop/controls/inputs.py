@@ -51,7 +51,7 @@ class Input(NamedTuple):
             return self.hint.labels[value]
         if self.slot and self.slot.choices:
             return words_for_code(value, say, self.field)
-        return f"{value:g}" if isinstance(value, float) else str(value)
+        return say.measure(value) if isinstance(value, float) else str(value)
 
 
 def inputs_of(verb: Verb, names: Names, outlook: Outlook) -> list[Input]:

@@ -5,6 +5,7 @@ Each key has a pair of templates, in English and German. A language that only so
 single templates, in a subfolder that is named for it. Beyond `{field}`, a template can have:
 
     {field:n}  {field:+n}                a grouped number, or one with its sign
+    {field:measure}                      a number like 3.5, with the language's decimal sign
     {field:unit}                         an amount in one of the game's `units`
     {field:moment}                       an ISO date or time, as the language writes it
     {field:word}                         one argument of a command, quoted if need be
@@ -190,6 +191,10 @@ class Wording:
         grouped = f"{value:{sign}z,.{places}f}"
         return grouped.translate(_NUMBER_SIGNS[self.lang])
 
+    def measure(self, value: float) -> str:
+        """Returns a number with only the decimal places that it needs."""
+        return f"{value:g}".translate(_NUMBER_SIGNS[self.lang])
+
     def moment(self, iso: str) -> str:
         """Returns an ISO date or time as this language writes it, to the minute."""
         day, _, time = iso.partition("T")
@@ -241,6 +246,8 @@ class Wording:
             return singular if value == 1 else plural
         if spec == "moment":
             return self.moment(value)
+        if spec == "measure" and isinstance(value, int | float):
+            return self.measure(value)
         if spec and isinstance(value, int):
             if spec in self.units:
                 return self(self.units[spec], amount=value)

@@ -117,6 +117,8 @@ def test_sk18_an_old_version_refuses_the_setting_and_does_not_list_it(new_table,
         announce(table, "[rules]\nunwelcome_round = 5")
     announce(table, "rules_version = 3\n[rules]\nunwelcome_round = 5")
     assert table.book.rules().data["unwelcome_round"] == 5
+    [opening] = table.book.events(type="rules.set")
+    assert opening["rules"] == {"fixed_sp": False}
     with pytest.raises(PitbookError, match="does not have this house rule"):
         announce(table, f"rules_version = {version}")
     assert table.book.verify().ok
@@ -132,3 +134,18 @@ def test_the_site_has_the_rules_of_the_campaigns_version(new_table, tmp_path, ve
         assert (new in page) == is_new
     assert ("Gunners in the pit crew cannot" in page) != is_new
     assert "{{effect" not in page
+
+
+def test_the_log_of_a_new_campaign_lists_the_setting(new_table):
+    [opening] = new_table("stokk-kar").book.events(type="rules.set")
+    assert opening["rules"] == {"fixed_sp": False, "unwelcome_round": 3}
+
+
+def test_a_german_report_gives_distances_in_zoll_and_says_what_the_ground_did(derby):
+    table = derby()
+    table("move A 3.5 into swamp = 1 1 1 1 2; move A 1 into difficult = 2; move B 1 into sand = 4")
+    text = " ".join(table.book.gazette(table.book.rounds[-1], lang="de").text.split())
+    assert "A zieht 3,5 Zoll (Sumpf)." in text
+    assert "A würfelt 2 für Sumpf: bleibt nicht stecken." in text
+    assert "um -3,75 (schwieriges Gelände) auf 8,25 Zoll." in text
+    assert "B würfelt 4 für Sand: so viele Zoll langsamer." in text
