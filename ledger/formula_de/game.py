@@ -195,11 +195,12 @@ VERSION_1 = TableVersion(
     wording=LeagueWording,
     grammar=GRAMMAR,
     rulebook=RULEBOOK,
-    scene=scene_up_to_version_2,
+    scene=scene,
+    released_scene=scene_up_to_version_2,
     standings=standings,
 )
 VERSION_2 = replace(VERSION_1, wording=LeagueWording2, replacements=REPLACEMENTS)
-VERSION_3 = replace(VERSION_2, wording=LeagueWording3, scene=scene)
+VERSION_3 = replace(VERSION_2, wording=LeagueWording3, released_scene=None)
 GAME = FormulaDe(
     name="formula-de",
     codec=table_codec(EVENTS),

@@ -64,6 +64,8 @@ class TableVersion(RulesVersion[T]):
     grammar: Grammar[T]
     rulebook: Rulebook[T]
     scene: Callable[[T, Wording], view.View]
+    # What gazettes show instead, if they were released with a scene that has been mended since.
+    released_scene: Callable[[T, Wording], view.View] | None = None
     standings: Callable[[T, Wording], view.View] = view.standings
     # The words that `help` explains besides the verbs.
     glossary: Callable[[T, Wording], view.Glossary] = lambda state, say: {}
@@ -72,10 +74,13 @@ class TableVersion(RulesVersion[T]):
         self.rulebook.decide(in_play)
 
     def gazette(self, before: T, play: Play, after: T, say: Wording) -> Report:
-        return Reporter(self.scene, self.standings).gazette(play, after, say)
+        return self._reporter().gazette(play, after, say)
 
     def paper(self, before: T, play: Play, after: T, say: Wording) -> Page:
-        return Reporter(self.scene, self.standings).paper(play, after, say)
+        return self._reporter().paper(play, after, say)
+
+    def _reporter(self) -> Reporter[T]:
+        return Reporter(self.released_scene or self.scene, self.standings)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -21,9 +21,6 @@ def enter_result(referee: Ref, result: actions.EnterResult) -> None:
         require(name in result.starters, "FD20", "not_in_race", car=name)
     drivers_out = [car for car in result.out if car != NPC]
     require(not result.tied or len(drivers_out) > 1, "FD23", "nobody_to_tie")
-    if not referee.replaying:
-        for name in result.starters:
-            require(name in state.members, "FD7", "has_left", driver=name)
     report = report_of(state, result)
     require(len(report.placings) + report.npcs <= MAX_CARS, "FD7", "too_many_cars", limit=MAX_CARS)
     take_report(referee, report)

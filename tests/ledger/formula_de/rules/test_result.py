@@ -106,10 +106,10 @@ def test_too_many_cars_are_refused(new_table):
     assert "at most 99 cars" in league.refuses("result A B C D" + " npc" * 96)
 
 
-def test_a_driver_who_has_left_must_join_again(league):
-    league("leave Nils")
-    assert "`join Nils`" in league.refuses("result Nils Kari")
-    league("join Nils; result Nils Kari")
+def test_a_driver_who_has_left_is_a_member_again_once_he_has_raced(league):
+    league("leave Nils; result Nils Kari")
+    assert places(league) == ({"Nils": 1, "Kari": 2}, 5)
+    assert "Nils" in league.state.members
 
 
 def test_it_ends_a_race_that_is_only_lined_up_but_not_one_that_is_under_way(league):
@@ -212,6 +212,8 @@ def test_both_drivers_who_share_a_place_are_shown(new_table, tmp_path, version, 
     imported(league, HEAD + "1,Kari,1,\n1,Ola,DNF,\n1,Nils,DNF,")
     rows = league.book.gazette("1/1").data["state"]["result"]
     assert [(row["place"], row["driver"]) for row in rows[3:]] == last_rows
+    rows = league.book.status().data["state"]["result"]
+    assert [(row["place"], row["driver"]) for row in rows[3:]] == [(4, "Ola"), (4, "Nils")]
     league.book.publish(tmp_path / "site")
     replay = (tmp_path / "site/replay/1-1.html").read_text(encoding="utf-8")
     assert "Place 4: Ola, who did not finish" in replay
