@@ -60,17 +60,21 @@ def revision() -> str:
 def wording() -> PageWording:
     """Returns the words of the chosen language, or else the campaign's, or else the browser's."""
     if "wording" not in g:
-        lang = _language()
-        g.wording = PageWording(lang) if lang in LANGUAGES else LeagueWording(lang)
+        g.wording = wording_for(is_at_table="table" in request.blueprints)
     return cast(PageWording, g.wording)
 
 
-def _language() -> str:
+def wording_for(*, is_at_table: bool) -> PageWording:
+    """Returns the words of the screen "Table", or those of all other screens."""
+    lang = _language(is_at_table=is_at_table)
+    return PageWording(lang) if lang in LANGUAGES else LeagueWording(lang)
+
+
+def _language(*, is_at_table: bool) -> str:
     if chosen := page().home.preferences().lang:
         return chosen
     opened = open_campaign_or_none()
     # Only the screen "Table" has Norwegian words, and only a league can be Norwegian.
-    is_at_table = "table" in request.blueprints
     spoken = LeagueWording.languages if is_at_table else LANGUAGES
     if opened and opened.lang in spoken:
         return opened.lang

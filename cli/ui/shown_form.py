@@ -70,6 +70,13 @@ class ShownForm:
         self.labels[field] = label
         return field_id(self.name, field)
 
+    def name_part(self, prefix: str, title: str) -> str:
+        """Puts a title before the labels of the fields with this prefix, in the list of faults."""
+        for field, label in self.labels.items():
+            if field.startswith(prefix):
+                self.labels[field] = f"{title}, {label}"
+        return ""
+
     def value(self, field: str, stored: object = "") -> str:
         """Returns what a field is to hold: what was typed into it, or else the stored value."""
         if self.typed is not None and field in self.typed:

@@ -90,6 +90,27 @@ def test_sponsors_are_entered_in_mid_season(visit, league):
     assert "Reason: forgotten" in done.text
 
 
+@pytest.mark.parametrize(
+    ("mistake", "fault"),
+    [
+        ({"18.name": "", "19.name": ""}, "Sponsor 19, Navn: En d20 trenger 20 sponsorer, og 2"),
+        ({"7.name": "Firm 1"}, "Sponsor 8, Navn: Firm 1 står oppført to ganger."),
+        ({"7.name": "Olje, AS"}, "Sponsor 8, Navn: Et navn har minst én bokstav"),
+        ({"0.prices.0.races": "0"}, "Sponsor 1, Priser: Tallet må være minst 1."),
+        ({"0.prices.1.races": "3", "0.prices.1.xp": "1"}, "Sponsor 1, Priser: Det er to priser"),
+        ({"2.pit_bonus": "10000"}, "Tallet kan være høyst 9999."),
+    ],
+)
+def test_a_mistake_in_the_sponsors_is_named_once_in_norwegian(visit, new_table, mistake, fault):
+    league = new_table("formula-de", 'lang = "no"')
+    fields = {"0.prices.0.races": "3", "0.prices.0.xp": "0", "reason": "glemt"}
+    for index in range(20):
+        fields |= {f"{index}.name": f"Firm {index}", f"{index}.category": "Olje"}
+    screen = visit(league.folder).open("/table/sponsors")
+    [listed] = screen.press("Lagre sponsorene", fields | mistake).texts("#notice li")
+    assert fault in listed.replace(" :", ":")
+
+
 @pytest.mark.parametrize(("is_another", "deal"), [("", "Dunlop"), ("yes", "Example-A")])
 def test_a_sponsor_is_mended_or_replaced(visit, new_table, is_another, deal):
     league = new_table("formula-de", driver("Kari", deals="{Example-A = 3}") + SPONSORS)
@@ -118,5 +139,5 @@ def test_a_dropped_file_and_the_sponsors_fit_a_phone(browse, axe, new_table):
     tab.click(f"summary:text-is('{say('table_sponsors.title')}')")
     tab.click(f"text={say('table_sponsors.open')}")
     assert flaws_of(tab, axe) == []
-    tab.click(".sponsor-list a")
+    tab.click(".link-tiles a")
     assert flaws_of(tab, axe) == []

@@ -106,5 +106,6 @@ def _trial(game: str, setup: Setup) -> Trial:
 def _start(folder: Path, game: str, setup: Setup, warnings: tuple[str, ...] = ()) -> Done:
     Campaign.create(folder, game=game, setup=setup)
     opened = current.switch_to(folder)
-    notice = current.say(f"start.begun.{opened.kind}", name=opened.name)
+    say = current.wording_for(is_at_table=opened.kind != "mail")
+    notice = say(f"start.begun.{opened.kind}", name=opened.name)
     return Done(notice, to=url_for("frame.front_door"), warnings=warnings)

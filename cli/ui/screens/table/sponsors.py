@@ -37,8 +37,14 @@ def show_sponsor(number: int) -> str:
 @screen.post("/sponsors")
 @action(expects=("log",))
 def enter_sponsors(form: SentForm) -> Outcome:
+    count = current.campaign().sponsors().data["table_size"]
+    nameless = [index for index in range(count) if not form.text(f"{index}.name")]
+    if nameless:
+        cause = current.say("table_sponsors.too_few", count=count, missing=len(nameless))
+        form.fault(f"{nameless[0]}.name", cause)
+        form.require_sound()
     sponsors: list[Keys] = []
-    for index in range(current.campaign().sponsors().data["table_size"]):
+    for index in range(count):
         prices_above = sponsors[-1]["prices"] if sponsors else None
         sponsors.append(_read_sponsor(form, index, prices_above))
     return _announce(sponsors, form)
@@ -83,6 +89,10 @@ def _read_sponsor(form: SentForm, index: int, prices_above: list[Keys] | None) -
     prices = _read_prices(form, index)
     if not prices and prices_above is None:
         form.fault(f"{index}.prices", current.say("table_sponsors.no_price"))
+    elif not prices:
+        # A fault in these prices is mended where they were typed.
+        field_above = form.field_of_key["sponsor", index - 1, "prices"]
+        form.field_of_key["sponsor", index, "prices"] = field_above
     parts = current.campaign().sponsors().data["parts"]
     extra = {part: form.whole_number(f"{index}.extra.{part}") for part in parts}
     return {
