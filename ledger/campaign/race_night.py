@@ -40,6 +40,12 @@ class RaceNight(AtTable):
         return league.newcomer(history.open_state(), name, history.wording(lang))
 
     @reads
+    def past_results(self) -> list[dict[str, Any]]:
+        """Returns each of a league's finished races with its "order", the latest first."""
+        league, history = self._league("standings")
+        return league.past_results(history)
+
+    @reads
     def race_summary(self, *, lang: str | None = None) -> Report:
         """Returns the result of a league's last race, with the season's table."""
         league, history = self._league("standings")

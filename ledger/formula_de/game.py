@@ -174,6 +174,11 @@ class FormulaDe(League[State]):
 
         return newcomer(state, name, say)
 
+    def past_results(self, history: History[State]) -> list[dict[str, Any]]:
+        from ledger.formula_de.past_results import past_results
+
+        return past_results(history)
+
     def race_summary(self, state: State, say: Wording) -> Report:
         return race_summary(state, say)
 

@@ -67,6 +67,10 @@ class League(TableGame[T], AmendableGame[T]):
         """Returns the name that a driver will have and the line that adds him, or refuses it."""
 
     @abstractmethod
+    def past_results(self, history: History[T]) -> list[dict[str, Any]]:
+        """Returns each finished race as it stands on the record, the latest first."""
+
+    @abstractmethod
     def race_summary(self, state: T, say: Wording) -> Report:
         """Returns the last race's result with the season's table."""
 
