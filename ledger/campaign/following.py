@@ -32,16 +32,17 @@ class Following(OpenedLog):
     @reads
     def follow(self, *, lang: str | None = None) -> Report:
         """Returns a table game's state of play, its last action, and how its match has ended."""
+        from ledger.tabletop.controls.looking_back import last_story
         from ledger.tabletop.game import as_table_game
         from projections.tabletop.commentary import sentence_for, tell
 
         game, history = as_table_game(self._history.refresh(only_recent=True), "follow")
         say = history.wording(lang)
         state = history.open_state()
-        scene = game.version(history.open_version()).scene(state, say)
-        last = history.last
-        is_opening = last.after is None
-        story = tell(last.round, [] if is_opening else history.play(last).events, say)
+        version = game.version(history.open_version())
+        scene = version.scene(state, say)
+        outlook = game.outlook(state, say)
+        story = last_story(history, version.grammar, say, outlook)
         ending = ""
         if not state.playing and (span := state.span_of(state.match)):
             last_play = history.play(history.ref(span[-1]))
@@ -49,8 +50,8 @@ class Following(OpenedLog):
                 ending = sentence_for(event, say)
         data = {
             "state": scene.data,
-            "last_action": story.data(),
-            "turn": game.outlook(state, say).prompt if state.playing else "",
+            "last_action": story or tell(history.last.round, [], say).data(),
+            "turn": outlook.prompt if state.playing else "",
             "ending": ending,
         }
         return Report(scene._replace(hint="").report().text, data, blocks=scene.blocks)

@@ -62,7 +62,7 @@ class Controls(Generic[T]):
             "on_turn": missing_orders if missing_orders else list(outlook.on_turn),
             "usual_title": outlook.usual_title,
             "controls": controls,
-            "last": last_story(self._history, self._session, outlook),
+            "last": last_story(self._history, self._session.grammar, self._say, outlook),
             "undo": what_undo_takes_back(self._history, self._session, outlook),
         }
 

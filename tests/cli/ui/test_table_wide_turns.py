@@ -98,3 +98,14 @@ def test_a_wreck_is_placed_in_german(visit, tmp_path):
 
 def test_an_address_with_a_selection_that_is_none_gets_a_message(screen):
     assert "nothing that can be selected" in screen.visitor.open("/table?tap=x").text
+
+
+def test_an_undo_is_told_in_the_buttons_words_on_the_screen_and_on_phones(visit, tmp_path):
+    (tmp_path / "setup.toml").write_text('lang = "de"', encoding="utf-8")
+    book = Campaign.create(tmp_path / "club", game="wide-turns", setup=tmp_path / "setup.toml")
+    book.act("creature Oger huge at 0 2 cmd 9")
+    visitor = visit(tmp_path / "club")
+    told = ["Aktion 1 wird zurückgenommen: Neue Kreatur: Oger."]
+    assert visitor.open("/table").press("Zurücknehmen").texts("#last-action li") == told
+    assert visitor.open("/table").texts("#last-action li") == told
+    assert [line["words"] for line in book.follow().data["last_action"]["outcomes"]] == told

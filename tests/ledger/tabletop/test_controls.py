@@ -170,7 +170,7 @@ def test_the_controls_hold_no_secret_order(new_table):
         table(f"start Ann Ben; {order}")
         seen.append((table.book.controls(), table.book.table_picture()))
     assert seen[0] == seen[1]
-    assert seen[0][0]["undo"] == "The secret order for 1"
+    assert seen[0][0]["undo"] == "The secret order for car 1"
 
 
 WORDS = ["Pit", "pit", "Ola", "N", "Ola N", "Nordmann", "xp", "corner", "gear", "undo", "help", "Ø"]

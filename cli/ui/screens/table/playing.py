@@ -50,5 +50,10 @@ def _line_of(form: SentForm) -> str:
 @screen.post("/undo")
 @action(expects=TOPICS)
 def undo(_: SentForm) -> Outcome:
-    report = current.campaign().act("undo", lang=current.wording().lang)
-    return Done("", result=Result(actions=report.data["actions"]))
+    campaign = current.campaign()
+    lang = current.wording().lang
+    [story] = campaign.act("undo", lang=lang).data["actions"]
+    # The prompt's story quotes the typed line. A secret order is in no round, and is not quoted.
+    if story["round"]:
+        story = campaign.controls(lang=lang)["last"]
+    return Done("", result=Result(actions=[story]))
