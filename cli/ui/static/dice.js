@@ -6,7 +6,7 @@ const keypad = tray.querySelector(".keypad");
 const goOn = tray.querySelector("[data-go-on]");
 
 function isGood(box, face) {
-  return box.dataset.good.split(" ").includes(face);
+  return face !== "" && box.dataset.good.split(" ").includes(face);
 }
 
 function keyFor(box, face) {

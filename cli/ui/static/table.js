@@ -26,6 +26,18 @@ for (const opener of document.querySelectorAll("details.opener")) {
   opener.addEventListener("toggle", () => opener.open && opener.lastElementChild.scrollIntoView({ block: "nearest" }));
 }
 
+// A long story is cut short, so that the next action is in view. A phone draws no scroll bar to show that.
+const story = document.querySelector("#last-action");
+if (story && story.scrollHeight > story.clientHeight + 2) {
+  const showAll = document.querySelector("#whole-story");
+  showAll.hidden = false;
+  showAll.addEventListener("click", () => {
+    story.style.maxHeight = "none";
+    showAll.hidden = true;
+    story.focus({ preventScroll: true });
+  });
+}
+
 // After a tap, the screen and the keyboard go on at the refusal, or else at what has happened.
 const refusal = document.querySelector(".refused-here");
 const hasOwnFocus = document.querySelector("#notice, [data-focus]");
@@ -38,6 +50,6 @@ if (refusal) {
   // Whoever types goes on typing, though a panel has a place for the focus too.
   typedLine.focus();
 } else if (!hasOwnFocus && new URLSearchParams(location.search).has("after")) {
-  document.querySelector("#last-action")?.focus({ preventScroll: true });
+  story?.focus({ preventScroll: true });
   document.querySelector(".turn").scrollIntoView();
 }

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.cli.ui.browsing import flaws_of, press, wait_for_outcome
+from tests.cli.ui.tapping import roll_by_hand
 from tests.cli.ui.visitor import Form
 from tests.ledger.tabletop.test_handfuls import GUNNERS, SHOT
 from tests.needs import slow
@@ -145,9 +146,33 @@ def test_a_shot_is_tapped_in_on_a_phone(browse, axe, derby):
     press(tab, "Play it")
     tap_faces(tab, [6, 2, 2, 4])
     assert flaws_of(tab, axe) == []
+    assert not tab.locator("input.tray-die.good").count()
     tap_faces(tab, [1, 2])
     tap_faces(tab, [1, 3])
     press(tab, "3: roll it again")
     tap_faces(tab, [2])
     press(tab, "Count these dice")
     assert last_line(derby) == f"{SHOT} = 6 2 2 4 1 2 1 2"
+
+
+def is_in_view(tab, selector):
+    box = tab.locator(selector).bounding_box()
+    return 0 <= box["y"] <= tab.viewport_size["height"] - box["height"]
+
+
+@slow
+def test_a_long_story_and_its_dice_leave_the_next_action_in_view(browse, axe, new_table):
+    derby = new_table("stokk-kar", (EXAMPLES / "stokk-kar/setup.toml").read_text(encoding="utf-8"))
+    derby("start free-for-all; next")
+    tab, _ = browse(derby.folder)
+    assert is_in_view(tab, ".whose-dice")
+    press(tab, "We roll our own dice")
+    assert is_in_view(tab, ".whose-dice")
+    tab.fill("[data-verb=move] [name='value:inches']", "1")
+    tab.check("[data-verb=move] [value=swamp]")
+    press(tab, "Move", within="[data-verb=move]")
+    roll_by_hand(tab, [6, 6, *[1] * 13])
+    assert is_in_view(tab, "[data-verb=move] .act button")
+    tab.click("#whole-story")
+    assert tab.locator("#last-action").evaluate("it => it.scrollHeight === it.clientHeight")
+    assert flaws_of(tab, axe) == []
