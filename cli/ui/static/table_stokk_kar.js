@@ -29,3 +29,7 @@ for (const [verb, byField] of Object.entries(narrowing)) {
   form.addEventListener("change", update);
   update();
 }
+
+// A long story is cut short, and its end has what came of all the dice.
+const story = document.querySelector("#last-action");
+story?.scrollTo(0, story.scrollHeight);

@@ -173,6 +173,7 @@ def test_a_long_story_and_its_dice_leave_the_next_action_in_view(browse, axe, ne
     press(tab, "Move", within="[data-verb=move]")
     roll_by_hand(tab, [6, 6, *[1] * 13])
     assert is_in_view(tab, "[data-verb=move] .act button")
+    assert tab.locator("#last-action").evaluate("it => it.scrollTop > 0")
     tab.click("#whole-story")
     assert tab.locator("#last-action").evaluate("it => it.scrollHeight === it.clientHeight")
     assert flaws_of(tab, axe) == []
