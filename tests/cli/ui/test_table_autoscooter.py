@@ -193,6 +193,8 @@ def test_the_screen_follows_phones_and_plays_the_reveal(browse, folder, campaign
     tab.wait_for_selector(".reveal .leave")
     assert not tab.locator(".state").is_visible()
     tab.locator(".reveal").get_by_text("No. 2: car 2 (Ben) drives 1.").wait_for()
+    for button in tab.locator(".reveal .transport button").all():
+        assert button.bounding_box()["width"] >= 44
     tab.locator(".reveal .section_on").click()
     assert axe(tab) == []
     tab.get_by_role("button", name="Continue").click()
