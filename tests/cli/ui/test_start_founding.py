@@ -47,6 +47,9 @@ def test_every_key_of_a_setup_is_asked_for_once(visit, game):
             expected += [f"rules.{rule['name']}" for rule in key["keys"]]
         else:
             expected.append(key["name"])
+    if game == "autoscooter":
+        # It has no dice.
+        expected.remove("dice")
     assert sorted(asked) == sorted(expected)
 
 

@@ -11,6 +11,7 @@ from cli.ui.key_fields import Description, inside, only
 from ledger import Campaign
 
 _FIRST_QUESTIONS = ("name", "lang", "deadline", "contact", "dice")
+_GAMES_WITHOUT_DICE = ("autoscooter",)
 # By game, the keys of each folded section. Its heading and its lead are in the wording.
 _SECTIONS: dict[str, dict[str, tuple[str, ...]]] = {
     "turbo2000": {
@@ -50,6 +51,8 @@ def setup_keys(game: str) -> list[Description]:
 def questions_for(game: str) -> Questions:
     keys = setup_keys(game)
     names = [key["name"] for key in keys]
+    if game in _GAMES_WITHOUT_DICE:
+        names.remove("dice")
     first = only(keys, *(name for name in _FIRST_QUESTIONS if name in names))
     sections = {section: only(keys, *key_names) for section, key_names in _SECTIONS[game].items()}
     return Questions(first, sections, _rule_groups(game, inside(keys, "rules")))
