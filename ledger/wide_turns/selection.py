@@ -73,11 +73,18 @@ def _after_action(selection: Selection, state: State, last: Sequence[Event]) -> 
     for event in last:
         if isinstance(event, Look):
             return replace(fresh, piece=event.vehicle, side=event.side)
-        if isinstance(event, did.SteppedAside | did.Pushed):
-            return replace(fresh, piece=event.target, moving=True)
-        if isinstance(event, did.CheckRolled) and not event.passed:
-            return replace(fresh, piece=event.vehicle, moving=True)
+        if piece := piece_to_be_moved(event):
+            return replace(fresh, piece=piece, moving=True)
     return fresh
+
+
+def piece_to_be_moved(event: Event) -> str | None:
+    """Returns the piece that an event leaves for the players to put in its new place."""
+    if isinstance(event, did.SteppedAside | did.Pushed):
+        return event.target
+    if isinstance(event, did.CheckRolled) and not event.passed:
+        return event.vehicle
+    return None
 
 
 def _after_tap(selection: Selection, state: State, tapped: Square) -> Selection:

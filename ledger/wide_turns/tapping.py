@@ -15,12 +15,14 @@ from ledger.wide_turns.rules.pieces import FARTHEST
 from ledger.wide_turns.selection import (
     Selection,
     brought_up_to_date,
+    piece_to_be_moved,
     pieces_on,
     read_selection,
     square_in,
 )
 from ledger.wide_turns.trial import LineTrials
 from projections.core.report import Report
+from projections.tabletop.commentary import sentence_for
 from projections.wide_turns.scene import piece_row, title_of
 from projections.wide_turns.state import Piece, State
 from projections.wide_turns.table_picture import Placement, table_picture, table_window
@@ -77,7 +79,6 @@ class _TappedGrid:
         return offers.resting_place(turn, vehicle, near, heading)
 
     def data(self) -> dict[str, Any]:
-        trials = self._trials
         # A preview that is on the record is left out, so that only the selected one is seen.
         shown = replace(self._state, plan=self._preview)
         middle = square_in(self._selection.middle)
@@ -94,8 +95,8 @@ class _TappedGrid:
             "middles_around": {name: _middle_of(window, step) for name, step in AHEAD.items()},
             "pieces": [self._piece_data(piece) for piece in self._state.pieces.values()],
             "empty_square": self._empty_square(),
-            "preview": offers.preview_offer(trials, preview) if preview else None,
-            "move": offers.move_offer(trials, self._move) if self._move else None,
+            "preview": offers.preview_offer(self._trials, preview) if preview else None,
+            "move": self._move_data(),
             "turn": self._turn_data(),
         }
 
@@ -138,6 +139,16 @@ class _TappedGrid:
             row["line_to_remove"] = self._trials.of("remove", piece=piece.name).allowed_line
             row["marks"] = offers.mark_offers(self._trials, piece)
         return row
+
+    def _move_data(self) -> dict[str, Any] | None:
+        """Returns the planned move, with the last action's sentence that asks for it, if any."""
+        if self._move is None:
+            return None
+        reason = ""
+        for event in self._last_events:
+            if piece_to_be_moved(event) == self._move.piece.name:
+                reason = sentence_for(event, self._say, self._last_events, on_page=True)
+        return {**offers.move_offer(self._trials, self._move), "reason": reason}
 
     def _turn_data(self) -> dict[str, Any] | None:
         turn = self._state.turn

@@ -109,3 +109,14 @@ def test_an_undo_is_told_in_the_buttons_words_on_the_screen_and_on_phones(visit,
     assert visitor.open("/table").press("Zurücknehmen").texts("#last-action li") == told
     assert visitor.open("/table").texts("#last-action li") == told
     assert [line["words"] for line in book.follow().data["last_action"]["outcomes"]] == told
+
+
+def test_the_card_for_moving_a_pushed_piece_says_how_far(visit, tmp_path):
+    book = Campaign.create(tmp_path / "club", game="wide-turns")
+    book.act("vehicle Cart 1 2 at 0 0 north hp 9 hardness 0 cmb 0 skill 10 speed 5 acceleration 5")
+    for line in ("creature Thief medium at 0 2 cmd 9", "start", "turn Cart left"):
+        book.act(line)
+    book.act("rush Thief = 19")
+    screen = visit(tmp_path / "club").open("/table")
+    for shown in (screen, tap(screen, "-3,2")):
+        assert "Thief is pushed 15 feet" in shown.texts(f"{ACTIONS} p")[0]
