@@ -99,7 +99,7 @@ function uncover() {
   delete panel.dataset.unwatched;
   // Whoever types the orders goes on typing.
   const next = document.querySelector("#notice, #result, #typed [data-focus] input");
-  (next ?? seats?.querySelector("button:not(.second)"))?.focus();
+  (next ?? seats?.querySelector("[data-next]") ?? seats?.querySelector("button:not(.second)"))?.focus();
 }
 
 function isSomeoneBusy() {

@@ -129,7 +129,9 @@ def test_phones_and_the_shared_screen_play_one_round_together(fair, browse, scan
         expect(phone.locator(".order-pad")).to_be_visible()
     press(tab, "Back to the table")
     expect(tab.locator("#seats .big")).to_contain_text("Ben")
-    tab.locator("#seats [data-player=Ben]").click()
+    expect(tab.locator("#seats [data-player=Ann]")).to_contain_text("by phone")
+    expect(tab.locator("#seats [data-player=Ben]")).to_be_focused()
+    tab.keyboard.press("Enter")
     choose(tab, fair.order_pad("Ben"), "order 2 34 1")
     for line in ("order 1 49 1r", "order 4 61 1r"):
         choose(phones["Ann"], fair.order_pad("Ann"), line)
