@@ -1,5 +1,6 @@
 """Tells what an import has stored."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from ledger.files.spreadsheet import UnsavedFormula
@@ -12,12 +13,17 @@ from projections.core.wording import Wording
 from projections.formula_de.scene import offers
 from projections.formula_de.standings import standings
 from projections.render import layout
-from projections.render.document import Drawing, items, present
+from projections.render.document import Block, items, present
 from projections.render.plain import lines_of
 
 
-def import_report(plan: Plan, amendment_lines: list[str], say: Wording) -> Report:
-    """Tells what was stored, and shows the standings if anything was."""
+def import_report(
+    plan: Plan, say: Wording, amendment_lines: Sequence[str] = (), effects: Sequence[Block] = ()
+) -> Report:
+    """Tells what was stored, and shows the standings if anything was.
+
+    Of a correction, the text has the `amendment_lines`, and a page has only its `effects`.
+    """
     news = [say(f"view.import.{key}", names=names) for key, names in changes(plan).items() if names]
     news += remarks(plan, say)
     if plan.is_takeover and plan.races.new:
@@ -35,7 +41,7 @@ def import_report(plan: Plan, amendment_lines: list[str], say: Wording) -> Repor
         news += [say("view.import.nothing"), *how_to_add_the_same_result(plan, say)]
     advice = [sentence.advice for sentence in news if isinstance(sentence, Advised)]
     text = layout.page(layout.sentences(news + advice, ""), amendment_lines, lines_of(tables))
-    blocks = present(items(news), Drawing(amendment_lines) if amendment_lines else None, *tables)
+    blocks = present(items(news), *effects, *[table for table in tables if table not in effects])
     return Report(text, data_of(plan), warnings=warnings(plan, say), blocks=blocks)
 
 

@@ -95,8 +95,10 @@ class _Import:
         if amendment:
             amendment.commit(self._writer)
         batch.store()
-        amendment_lines = amendment.report().text.splitlines() if amendment else []
-        return import_report(plan, amendment_lines, self._say)
+        if amendment is None:
+            return import_report(plan, self._say)
+        effects = amendment.difference.report(self._before, amendment.new_state).blocks
+        return import_report(plan, self._say, amendment.report().text.splitlines(), effects)
 
     def _expected_season(self) -> int:
         """Returns the season that the file is most likely about.

@@ -2,7 +2,9 @@
 
 import pytest
 
+from ledger import Campaign
 from tests.cli.ui.browsing import flaws_of, press
+from tests.freeze import thaw
 from tests.league import driver, standings
 from tests.needs import slow
 
@@ -30,7 +32,9 @@ def test_two_places_are_swapped_and_spent_xp_stay_spent(league, form):
     xp = league.state.drivers["Kari"].xp
     swapped = {"place:Kari": "3", "place:Ola N": "1"}
     assert form.press(STORE, swapped).fault_at("reason")
-    assert "1/1 is corrected" in form.press(STORE, swapped, reason="mixed up").notice
+    done = form.press(STORE, swapped, reason="mixed up")
+    assert "1/1 is corrected" in done.notice
+    assert any("3 > 5" in row for row in done.texts("tr"))
     assert first_race(league) == (3, [(1, "Ola N", True), (3, "Kari", True)])
     assert ("Kari", [3, 2], xp) in standings(league, "driver", "scores", "xp")
 
@@ -64,6 +68,21 @@ def test_a_mistake_is_refused_without_a_word_of_files(league, form, changes, why
     assert why in notice
     assert ".csv" not in notice
     assert league.book.revision() == revision
+
+
+@pytest.mark.parametrize("name", ["formula-de-1-events", "formula-de-2"])
+def test_each_race_of_an_older_league_can_be_corrected(visit, tmp_path, name):
+    book = Campaign(thaw(name, tmp_path / name))
+    book.reseed(reason="the seed was not kept")
+    visitor = visit(tmp_path / name)
+    with visitor.page.home.changing_preferences() as preferences:
+        preferences.lang = "en"
+    for race in book.past_results():
+        form = visitor.open(f"/table/correct?race={race['race']}")
+        assert "changed nothing" in form.press(STORE, reason="none").notice
+        done = form.press(STORE, npcs=str(race["npcs"] + 1), reason="one more")
+        assert "is corrected" in done.notice
+    assert book.verify().ok
 
 
 @slow
