@@ -98,7 +98,7 @@ class _Import:
         if amendment is None:
             return import_report(plan, self._say)
         effects = amendment.difference.report(self._before, amendment.new_state).blocks
-        return import_report(plan, self._say, amendment.report().text.splitlines(), effects)
+        return import_report(plan, self._say, amendment.report().text.splitlines(), effects or ())
 
     def _expected_season(self) -> int:
         """Returns the season that the file is most likely about.

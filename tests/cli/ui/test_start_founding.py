@@ -173,6 +173,11 @@ def test_a_first_deadline_in_the_past_is_pointed_out(visit, home):
     assert "has begun" in screen.press(START, deadline="2999-02-03").notice
 
 
+def test_a_norwegian_league_is_greeted_in_norwegian(visit):
+    screen = visit().open("/start/new/formula-de").press(START, name="Klubben", lang="no")
+    assert "«Klubben» er i gang" in screen.notice
+
+
 def test_a_double_click_or_a_second_tab_makes_no_second_campaign(visit, home):
     visitor = visit()
     form = visitor.open("/start/new/turbo2000").form(START)
