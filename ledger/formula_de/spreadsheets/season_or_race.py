@@ -83,6 +83,11 @@ class _Table:
         """Judges a season's table, in which an unknown heading may or may not be one more race."""
         if headings.may_be_a_rank(self._headings[self._place]):
             return Verdict(is_season=True)
+        races = self._named_races
+        if len(races) == 1 and self._cells(races[0]) != self._cells(self._place):
+            # After a single race, a rank in the season would be the place in that race.
+            suspects = [*races, *self._unknown_with_places()]
+            return Verdict(is_season=False, doubt=self._doubt("race_or_season", suspects))
         outside = [
             column
             for column in self._unknown_with_places()

@@ -143,6 +143,7 @@ def test_a_total_or_the_leagues_own_circuits_show_that_unknown_headings_are_race
         (f"Pos,Driver,Attic,Garage,Cellar\n{SEASON}", "season with the races Attic, Garage"),
         ("Pos,Driver,Attic,Garage\n1,Kari,25,18\n2,Ola,18,15\n", "or the rank in a season"),
         ("Rank,Driver,Attic\n1,Kari,2\n2,Ola,1\n", "or the rank in a season"),
+        ("Driver,Place,Monaco\nKari,1,2\nOla,2,1\n", "season with the races Monaco"),
         (f"Pos,Driver,Monaco,Spa,Luck\n{SEASON}", "whether these columns are races: Luck"),
         ("Rank,Driver,Net,Gross\n1,Kari,4,4\n2,Ola,5,6\n", "looks like a season's standings"),
         (f",,Monaco,Spa,Monza\nPos,Driver\n{SEASON}", "no heading of their own"),
@@ -156,7 +157,7 @@ def test_a_total_or_the_leagues_own_circuits_show_that_unknown_headings_are_race
         ("Race,Driver,Position\n1,Kari,1\n#N/A,Ola,2\n", "line 3: a race is named by"),
         ("Track,Driver,Position\nn/a,Kari,1\n", "line 2: the race is missing"),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_what_could_be_read_in_two_ways_is_refused_with_its_cause(league, content, complaint):
     assert complaint in refusal(league, content)
