@@ -10,7 +10,18 @@ from projections.core.wording import catalogue
 from tests.freeze import thaw, wording_used
 from tests.paths import FROZEN
 
-_AREAS = ("amend", "event", "fault", "gazette", "paper", "rule", "story", "term", "view")
+_AREAS = (
+    "amend",
+    "event",
+    "fault",
+    "gazette",
+    "paper",
+    "rule",
+    "sponsors",
+    "story",
+    "term",
+    "view",
+)
 # A gazette can use any key that begins like this, whether or not a frozen one does.
 _GAZETTE_PREFIXES = ("gazette.", "fault.", "story.", "view.")
 # These sentences of a table game are for its prompt and its site.

@@ -20,7 +20,7 @@ FORGERIES = {
     "wide-turns": {
         "table": (">87<", ">78<"),
         "sentence": ("Horse steps aside", "Guard steps aside"),
-        "characters": ("E   C   C", "B   C   C"),
+        "characters": ("F   D   D", "B   D   D"),
     },
 }
 
