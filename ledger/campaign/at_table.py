@@ -31,7 +31,7 @@ class AtTable(OpenedCampaign):
         from ledger.tabletop.session import Session, act, ask, only_asks
 
         if only_asks(line):
-            game, history = as_table_game(self._history.refresh(only_recent=True), "act")
+            game, history = self._table_in_play("act")
             return ask(Session(game, history, Private(self._folder.private), lang), line)
         # Only recent commits are checked for changes, so that an action stays quick in a long log.
         with open_writer(self._history, self._folder, clock.now, only_recent=True) as writer:
@@ -59,10 +59,9 @@ class AtTable(OpenedCampaign):
         `missing`, the report's `line` is ready for `act`. Nothing is stored.
         """
         from ledger.tabletop.dice_tray import dice_for
-        from ledger.tabletop.game import as_table_game
         from ledger.tabletop.session import Session
 
-        game, history = as_table_game(self._history.refresh(only_recent=True), "act")
+        game, history = self._table_in_play("act")
         session = Session(game, history, Private(self._folder.private), lang)
         return dice_for(session, game, history, line, rolled)
 
@@ -70,19 +69,17 @@ class AtTable(OpenedCampaign):
     def dice(self, *, lang: str | None = None) -> Report:
         """Tells who rolls a table game's dice, and which of them can be rolled again now."""
         from ledger.tabletop.dice_tray import dice_at_hand
-        from ledger.tabletop.game import as_table_game
         from ledger.tabletop.session import Session
 
-        game, history = as_table_game(self._history.refresh(only_recent=True), "act")
+        game, history = self._table_in_play("act")
         session = Session(game, history, Private(self._folder.private), lang)
         return dice_at_hand(session, game, history)
 
     def prompt(self) -> "Prompt":
         """Returns what a program needs to ask for the next action, as `pitbook act` does."""
-        from ledger.tabletop.game import as_table_game
         from ledger.tabletop.session import Session
 
-        game, history = as_table_game(self._history.refresh(only_recent=True), "act")
+        game, history = self._table_in_play("act")
         return Session(game, history, Private(self._folder.private)).prompt()
 
     @reads

@@ -25,10 +25,9 @@ class Controlled(OpenedCampaign):
     @reads
     def table_picture(self, *, lang: str | None = None) -> str:
         """Returns the state of play as a piece of a web page: a board, or a card for each car."""
-        from ledger.tabletop.game import as_table_game
         from projections.tabletop.table_picture import html_of_table
 
-        game, history = as_table_game(self._history.refresh(only_recent=True), "table_picture")
+        game, history = self._table_in_play("table_picture")
         state = history.open_state()
         say = history.wording(lang)
         scene = game.version(history.open_version()).scene(state, say)
@@ -36,8 +35,7 @@ class Controlled(OpenedCampaign):
 
     def _controls(self, command: str, lang: str | None) -> "Controls[TableState]":
         from ledger.tabletop.controls.listing import Controls
-        from ledger.tabletop.game import as_table_game
         from ledger.tabletop.session import Session
 
-        game, history = as_table_game(self._history.refresh(only_recent=True), command)
+        game, history = self._table_in_play(command)
         return Controls(game, history, Session(game, history, Private(self._folder.private), lang))

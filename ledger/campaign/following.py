@@ -14,9 +14,8 @@ class Following(OpenedLog):
 
         A match's `name` comes again if its start is undone. Its `id` never does.
         """
-        from ledger.tabletop.game import as_table_game
 
-        game, history = as_table_game(self._history.refresh(only_recent=True), "latest_match")
+        game, history = self._table_in_play("latest_match")
         state = history.open_state()
         opening = state.openings.get(state.match)
         return {
@@ -33,10 +32,9 @@ class Following(OpenedLog):
     def follow(self, *, lang: str | None = None) -> Report:
         """Returns a table game's state of play, its last action, and how its match has ended."""
         from ledger.tabletop.controls.looking_back import last_story
-        from ledger.tabletop.game import as_table_game
         from projections.tabletop.commentary import sentence_for, tell
 
-        game, history = as_table_game(self._history.refresh(only_recent=True), "follow")
+        game, history = self._table_in_play("follow")
         say = history.wording(lang)
         state = history.open_state()
         version = game.version(history.open_version())
@@ -59,8 +57,7 @@ class Following(OpenedLog):
     @reads
     def reveals(self, after: int | None = None, *, lang: str | None = None) -> list[dict[str, Any]]:
         """Lists the latest match's reveals after the action of that number, or else its last."""
-        from ledger.tabletop.game import as_table_game
         from ledger.tabletop.reveal import reveals
 
-        game, history = as_table_game(self._history.refresh(only_recent=True), "reveals")
+        game, history = self._table_in_play("reveals")
         return reveals(game, history, after, lang)

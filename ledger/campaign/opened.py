@@ -23,7 +23,9 @@ from ledger.store.watched_folder import WatchedFolder
 from projections.core.fold import CampaignState, S
 
 if TYPE_CHECKING:
+    from ledger.tabletop.game import TableGame
     from ledger.turbo2000.desk.desk import Desk
+    from projections.tabletop.state import TableState
 
 C = TypeVar("C", bound="OpenedLog")
 P = ParamSpec("P")
@@ -56,6 +58,15 @@ class OpenedLog:
 
     def __init__(self, history: History[CampaignState]) -> None:
         self._history = history
+
+    def _table_in_play(self, command: str) -> "tuple[TableGame[TableState], History[TableState]]":
+        """Returns the game and its history, and refuses the command unless it is a table game.
+
+        Only recent commits are checked for changes, so that play stays quick in a long log.
+        """
+        from ledger.tabletop.game import as_table_game
+
+        return as_table_game(self._history.refresh(only_recent=True), command)
 
     @property
     def name(self) -> str:

@@ -51,16 +51,14 @@ class Seated(AtTable):
     @reads
     def reveal(self, *, lang: str | None = None) -> dict[str, Any] | None:
         """Returns the steps of the round that the last action revealed, or None if it did not."""
-        from ledger.tabletop.game import as_table_game
         from ledger.tabletop.reveal import reveal
 
-        return reveal(*as_table_game(self._history.refresh(only_recent=True), "reveal"), lang)
+        return reveal(*self._table_in_play("reveal"), lang)
 
     def _seats(self, command: str, lang: str | None) -> "Seats[TableState]":
-        from ledger.tabletop.game import as_table_game
         from ledger.tabletop.seats import Seats
 
-        game, history = as_table_game(self._history.refresh(only_recent=True), command)
+        game, history = self._table_in_play(command)
         return Seats(game, history, Private(self._folder.private), lang)
 
     @contextmanager
