@@ -1,6 +1,6 @@
 """The operations `dice_for` and `dice`: which dice to roll for a line, and which to roll again."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -55,12 +55,7 @@ def dice_at_hand(session: Session[T], game: TableGame[T], history: History[T]) -
     say = session.say
     dice: dict[str, dict[str, Any]] = {}
     lines = []
-    controls = Controls(game, history, session)
-    trials = Trials(game, session.state, history.open_version())
-    for chance in session.version.rulebook.second_chances(session.state):
-        line = _line_of(chance, controls, session.grammar.game_verbs)
-        if line is None or not trials.allows(chance.action):
-            continue
+    for chance, line in _allowed_rerolls(session, game, history):
         label = say("dice.die", purpose=chance.purpose, who=chance.who)
         die = dice.setdefault(chance.die, {"face": chance.face, "label": label, "rerolls": []})
         die["rerolls"].append({"line": line, "label": say("dice.reroll", **chance.price)})
@@ -68,6 +63,22 @@ def dice_at_hand(session: Session[T], game: TableGame[T], history: History[T]) -
     rolled_by = session.state.dice if session.version.rulebook.has_dice else None
     data = {"rolled_by": rolled_by, "rerollable": list(dice.values())}
     return Report(layout.page(lines), data)
+
+
+def _allowed_rerolls(
+    session: Session[T], game: TableGame[T], history: History[T]
+) -> Iterator[tuple[SecondChance, str]]:
+    """Yields each reroll that the rules allow now, with the line that plays it."""
+    chances = list(session.version.rulebook.second_chances(session.state))
+    # Most screens have none, and the controls take many trials to set up.
+    if not chances:
+        return
+    controls = Controls(game, history, session)
+    trials = Trials(game, session.state, history.open_version())
+    for chance in chances:
+        line = _line_of(chance, controls, session.grammar.game_verbs)
+        if line is not None and trials.allows(chance.action):
+            yield chance, line
 
 
 def _line_of(chance: SecondChance, controls: Controls[T], verbs: Sequence[Verb]) -> str | None:

@@ -37,7 +37,8 @@ def show_sponsor(number: int) -> str:
 @screen.post("/sponsors")
 @action(expects=("log",))
 def enter_sponsors(form: SentForm) -> Outcome:
-    count = current.campaign().sponsors().data["table_size"]
+    table = current.campaign().sponsors().data
+    count = table["table_size"]
     nameless = [index for index in range(count) if not form.text(f"{index}.name")]
     if nameless:
         cause = current.say("table_sponsors.too_few", count=count, missing=len(nameless))
@@ -46,7 +47,7 @@ def enter_sponsors(form: SentForm) -> Outcome:
     sponsors: list[Keys] = []
     for index in range(count):
         prices_above = sponsors[-1]["prices"] if sponsors else None
-        sponsors.append(_read_sponsor(form, index, prices_above))
+        sponsors.append(_read_sponsor(form, index, table["parts"], prices_above))
     return _announce(sponsors, form)
 
 
@@ -54,7 +55,8 @@ def enter_sponsors(form: SentForm) -> Outcome:
 @action(expects=("log",))
 def mend_sponsor(form: SentForm) -> Outcome:
     old = _listed(form.whole_number("number") or 0)
-    new = _read_sponsor(form, 0, prices_above=None)
+    parts = current.campaign().sponsors().data["parts"]
+    new = _read_sponsor(form, 0, parts, prices_above=None)
     if old is None or all(old[key] == value for key, value in new.items()):
         form.require_sound()
         raise current.wording().refusal("table_sponsors.same")
@@ -82,7 +84,9 @@ def _announce(sponsors: list[Keys], form: SentForm) -> Outcome:
     return Done(current.say("table_sponsors.done"), to=url_for("table.show_sponsors"))
 
 
-def _read_sponsor(form: SentForm, index: int, prices_above: list[Keys] | None) -> Keys:
+def _read_sponsor(
+    form: SentForm, index: int, parts: list[str], prices_above: list[Keys] | None
+) -> Keys:
     """Reads the fields of one sponsor. One without prices gets `prices_above`, if there are any."""
     for key in ("name", "category", "prices", "benefit", "extra", "pit_bonus"):
         form.field_of_key["sponsor", index, key] = f"{index}.{key}"
@@ -93,7 +97,6 @@ def _read_sponsor(form: SentForm, index: int, prices_above: list[Keys] | None) -
         # A fault in these prices is mended where they were typed.
         field_above = form.field_of_key["sponsor", index - 1, "prices"]
         form.field_of_key["sponsor", index, "prices"] = field_above
-    parts = current.campaign().sponsors().data["parts"]
     extra = {part: form.whole_number(f"{index}.extra.{part}") for part in parts}
     return {
         "name": form.text(f"{index}.name", required=True),
