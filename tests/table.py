@@ -8,6 +8,7 @@ from msgspec import inspect
 from events.base import tag_of
 from ledger import Campaign, PitbookError
 from ledger.games import game_named
+from ledger.tabletop.grammar import clean
 from ledger.tabletop.help import possible_verbs
 from tests.histories import history_of
 from tests.paths import EXAMPLES, SEED
@@ -66,6 +67,12 @@ class GameTable:
         path = self.folder.parent / name
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return path
+
+
+def lines_of_example(game):
+    """Returns the actions of a game's example match, without comments."""
+    lines = (EXAMPLES / game / "play.txt").read_text(encoding="utf-8").splitlines()
+    return [clean(line) for line in lines if clean(line)]
 
 
 def play_example(pitbook, game):

@@ -21,12 +21,6 @@ def example(folder, game, *lines, **setup):
     return campaign
 
 
-def example_lines(game):
-    text = (ROOT / "examples" / game / "play.txt").read_text(encoding="utf-8")
-    lines = [line.partition("#")[0].strip() for line in text.splitlines()]
-    return [line for line in lines if line]
-
-
 def code_screen(visitor, player=""):
     """Lets phones in if need be, and asks for a player's code or else for the onlookers'."""
     screen = visitor.open("/table/phones")

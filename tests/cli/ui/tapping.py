@@ -8,7 +8,6 @@ that the line means, and the line without its dice, and must end with the tap th
 """
 
 from ledger import Campaign
-from ledger.tabletop.grammar import clean
 from tests.cli.ui.browsing import wait_for_outcome
 from tests.histories import history_of
 from tests.paths import EXAMPLES, SEED
@@ -16,11 +15,6 @@ from tests.paths import EXAMPLES, SEED
 
 def example(folder, game):
     return Campaign.create(folder, game=game, setup=EXAMPLES / game / "setup.toml", seed=SEED)
-
-
-def lines_of_example(game):
-    lines = (EXAMPLES / game / "play.txt").read_text(encoding="utf-8").splitlines()
-    return [clean(line) for line in lines if clean(line)]
 
 
 def assert_same_events_as_typed(folder, game, tmp_path):

@@ -10,7 +10,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from ledger import Campaign
-from tests.cli.ui.phones import SEED, Phone, code_screen, example, example_lines, link_on, phone_of
+from tests.cli.ui.phones import SEED, Phone, code_screen, example, link_on, phone_of
+from tests.table import lines_of_example
 
 START = "start Ann Ben Cem"
 
@@ -65,7 +66,7 @@ def test_an_onlooker_follows_each_game_from_the_log_alone(game, visit, tmp_path)
     campaign = example(tmp_path / "game", game)
     onlooker = phone_of(visit(tmp_path / "game"))
     assert onlooker.view()["last_action"] == []
-    for line in example_lines(game)[:7]:
+    for line in lines_of_example(game)[:7]:
         report = campaign.act(line)
     shown = onlooker.look()
     assert shown.data["last_action"]

@@ -7,8 +7,9 @@ from playwright.sync_api import expect
 
 from cli.ui.wording import PageWording
 from tests.cli.ui.browsing import PHONE, address_of, flaws_of, press, serving
-from tests.cli.ui.phones import example, example_lines
+from tests.cli.ui.phones import example
 from tests.needs import slow
+from tests.table import lines_of_example
 
 pytestmark = slow
 START = "start Ann Ben Cem"
@@ -97,7 +98,7 @@ def test_a_whole_match_from_phones_logs_the_typed_examples_events(fair, browse, 
     tab, server = browse(tmp_path / "fair")
     phones = {name: scan(link_for(tab, server, name)) for name in ("Ann", "Ben", "Cem")}
     owners = {car: one["name"] for one in fair.seats()["players"] for car in one["cars"]}
-    for line in example_lines("autoscooter")[1:]:
+    for line in lines_of_example("autoscooter")[1:]:
         open_round = fair.open_round
         if line == "go":
             fair.act(line)
@@ -111,7 +112,7 @@ def test_a_whole_match_from_phones_logs_the_typed_examples_events(fair, browse, 
             for phone in phones.values():
                 expect(phone.locator("#table")).to_be_hidden()
                 skip_reveal(phone)
-    typed = example(tmp_path / "typed", "autoscooter", *example_lines("autoscooter"))
+    typed = example(tmp_path / "typed", "autoscooter", *lines_of_example("autoscooter"))
     assert without_bookkeeping(fair) == without_bookkeeping(typed)
     result = fair.follow().data["last_action"]["outcomes"][-1]["words"]
     for phone in phones.values():
@@ -238,7 +239,7 @@ def test_a_phone_follows_the_other_games(game, browse, scan, axe, tmp_path):
     onlooker = scan(link_for(*browse(tmp_path / "game")))
     expect(onlooker.locator("h1")).to_have_text(campaign.name)
     expect(onlooker.locator("#standing")).to_contain_text("not begun yet")
-    for line in example_lines(game)[:8]:
+    for line in lines_of_example(game)[:8]:
         campaign.act(line)
     latest = campaign.follow().data["last_action"]["outcomes"][-1]["words"]
     expect(onlooker.locator("#last-action")).to_contain_text(latest)

@@ -6,6 +6,7 @@ from tests.cli.ui import tapping
 from tests.cli.ui.browsing import flaws_of, press
 from tests.needs import slow
 from tests.paths import EXAMPLES
+from tests.table import lines_of_example
 
 EXAMPLE = EXAMPLES / "stokk-kar"
 RED = {
@@ -154,7 +155,7 @@ def test_a_shot_offers_only_the_teams_own_shooters_and_the_targets_crew(browse, 
 def test_the_example_is_played_by_tapping(browse, tmp_path):
     tapping.example(tmp_path / "club", "stokk-kar")
     tab, _ = browse(tmp_path / "club")
-    tapping.play_by_taps(tab, tmp_path / "club", tapping.lines_of_example("stokk-kar"))
+    tapping.play_by_taps(tab, tmp_path / "club", lines_of_example("stokk-kar"))
     tapping.assert_same_events_as_typed(tmp_path / "club", "stokk-kar", tmp_path)
     assert "1. Green" in tab.inner_text("#last-result")
 

@@ -1,15 +1,9 @@
 """The shared controls of the screen "Table", in a real browser."""
 
 from tests.cli.ui.browsing import PHONE, flaws_of
-from tests.cli.ui.tapping import (
-    assert_same_events_as_typed,
-    example,
-    lines_of_example,
-    play_by_taps,
-    tap,
-    unfold,
-)
+from tests.cli.ui.tapping import assert_same_events_as_typed, example, play_by_taps, tap, unfold
 from tests.needs import slow
+from tests.table import lines_of_example
 
 
 def line_up(tab, action, line):

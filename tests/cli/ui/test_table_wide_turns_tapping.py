@@ -2,14 +2,9 @@
 
 from ledger import Campaign
 from tests.cli.ui.browsing import flaws_of, wait_for_outcome
-from tests.cli.ui.tapping import (
-    assert_same_events_as_typed,
-    example,
-    lines_of_example,
-    play_by_taps,
-    tap,
-)
+from tests.cli.ui.tapping import assert_same_events_as_typed, example, play_by_taps, tap
 from tests.needs import slow
+from tests.table import lines_of_example
 
 
 def offer(tab, label):

@@ -17,7 +17,7 @@ from projections.core.wording import catalogue
 from projections.formula_de.state.model import Driver, State
 from tests.histories import history_of
 from tests.paths import EXAMPLES, SEED
-from tests.table import random_line
+from tests.table import lines_of_example, random_line
 
 TABLE_GAMES = [game for game in GAMES if game != "turbo2000"]
 
@@ -29,11 +29,6 @@ def newest(game):
 
 def example(folder, game, seed=SEED):
     return Campaign.create(folder, game=game, setup=EXAMPLES / game / "setup.toml", seed=seed)
-
-
-def lines_of_example(game):
-    lines = (EXAMPLES / game / "play.txt").read_text(encoding="utf-8").splitlines()
-    return [clean(line) for line in lines if clean(line)]
 
 
 def by_verb(campaign, lang=None):

@@ -17,7 +17,7 @@ from ledger.tabletop.grammar import clean
 from ledger.tabletop.translated_usage import example_in
 from projections.tabletop.vocabulary import term_key
 from tests.paths import EXAMPLES
-from tests.table import GameTable, random_line
+from tests.table import GameTable, lines_of_example, random_line
 
 TABLE_GAMES = GAMES[1:]
 CREW = "mechanic apprentice apprentice chief spy"
@@ -30,11 +30,6 @@ def newest(game):
 
 def example_setup(game):
     return (EXAMPLES / game / "setup.toml").read_text(encoding="utf-8")
-
-
-def example_lines(game):
-    lines = (EXAMPLES / game / "play.txt").read_text(encoding="utf-8").splitlines()
-    return [clean(line) for line in lines if clean(line)]
 
 
 @pytest.fixture(scope="module")
@@ -165,7 +160,7 @@ def test_the_example_is_played_in_terms_and_verifies(tmp_path, game, lang, versi
     other = GameTable(tmp_path / "other", game, example_setup(game), version)
     say = newest(game).wording(lang)
     translated = 0
-    for line in example_lines(game):
+    for line in lines_of_example(game):
         verb = newest(game).grammar.verb_of(line, english.state)
         in_terms = in_language(line, verb, say) if verb else line
         if in_terms != line:
